@@ -1,6 +1,7 @@
 #include "shim/agent_link.hpp"
 #include "shim/command_runner.hpp"
 #include "shim/operations.hpp"
+#include "shim/recent_values.hpp"
 #include "util/error.hpp"
 #include "util/tar.hpp"
 
@@ -142,10 +143,27 @@ private:
     const auto& kind = request.head.at("op");
     if (m_building && kind == "record") {
       evidence.calls.push_back(request.head.get<NvccCall>());
-    } else if (m_building && (kind == "get" || kind == "put" || kind == "abandon")) {
-      return ask(request.head, request.body);
+    } else if (m_building && kind == "get") {
+      return look_up(request.head);
+    } else if (m_building && (kind == "put" || kind == "abandon")) {
+      tell(request.head, request.body);
+      if (kind == "put") {
+        m_recent.keep(request.head.at("key"), request.body);
+      }
     }
     return {};
+  }
+
+  Message look_up(const Json& request) {
+    const std::string key = request.at("key");
+    if (auto value = m_recent.find(key)) {
+      return {{{"found", true}}, std::move(*value)};
+    }
+    auto answer = ask(request, {});
+    if (answer.head.value("found", false)) {
+      m_recent.keep(key, answer.body);
+    }
+    return answer;
   }
 
   DescriptorStream m_stream{STDIN_FILENO, STDOUT_FILENO};
@@ -156,6 +174,7 @@ private:
   std::atomic<bool> m_busy = false;
   std::mutex m_shim_mutex; // no shim's exchange may outlast the command that it belongs to
   bool m_building = false;
+  RecentValues m_recent{size_t{64} << 20};
 };
 
 // Docker leaves the file empty in a container without a network.

@@ -2,6 +2,7 @@
 
 #include "agent/layout.hpp"
 #include "shim/agent_link.hpp"
+#include "util/compression.hpp"
 #include "util/folders.hpp"
 #include "util/hash.hpp"
 
@@ -12,18 +13,22 @@
 namespace cusweep {
 namespace {
 
-std::optional<std::string> found_bytes(std::optional<Message> answer) {
-  return answer && answer->head.value("found", false) ? std::optional(std::move(answer->body))
-                                                      : std::nullopt;
+// Values travel compressed, as the engine copies each byte several times.
+void publish_bytes(const std::string& key, std::string_view bytes) {
+  ask_agent({{"op", "put"}, {"key", key}}, compressed(bytes));
+}
+
+std::optional<std::string> found_bytes(const std::optional<Message>& answer) {
+  return answer && answer->head.value("found", false) ? decompressed(answer->body) : std::nullopt;
 }
 
 // Waits while another cell works on the key, though not for ever: its shim may have been killed.
 std::optional<std::string> fetch_or_claim(const std::string& key) {
   using namespace std::chrono_literals;
   for (auto waited = 0ms; waited < 10min;) {
-    auto answer = ask_agent({{"op", "get"}, {"key", key}, {"claim", true}});
+    const auto answer = ask_agent({{"op", "get"}, {"key", key}, {"claim", true}});
     if (!answer || !answer->head.value("busy", false)) {
-      return found_bytes(std::move(answer));
+      return found_bytes(answer);
     }
     const auto pause = std::min(20ms + waited / 20, 500ms);
     std::this_thread::sleep_for(pause);
@@ -39,18 +44,6 @@ std::optional<std::string> fetch_bytes(const std::string& key) {
 std::optional<Json> decoded(const std::optional<std::string>& bytes) {
   return bytes ? std::optional(Json::from_cbor(bytes->data(), bytes->data() + bytes->size()))
                : std::nullopt;
-}
-
-// One variable is for glibc's allocator, and one for the tools that have their own. A heap that
-// grows in small steps would touch each huge page before all of it is mapped.
-Variables with_huge_pages(Variables env) {
-  for (const auto& [name, ours] :
-       Variables{{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000"},
-                 {"LD_PRELOAD", layout::k_huge_pages}}) {
-    const auto theirs = environment_variable(name.c_str());
-    env[name] = theirs.empty() ? ours : ours + ":" + theirs;
-  }
-  return env;
 }
 
 // Each part follows its size and a colon. A file is two parts: its kind, and its content.
@@ -87,6 +80,18 @@ std::string_view next_part(std::string_view& packed) {
 ShimSettings read_settings() {
   const auto text = try_read_file(layout::k_shim_settings);
   return text ? Json::parse(*text).get<ShimSettings>() : ShimSettings{};
+}
+
+// One variable is for glibc's allocator, and one for the tools that have their own. A heap that
+// grows in small steps would touch each huge page before all of it is mapped.
+Variables with_huge_pages(Variables env) {
+  for (const auto& [name, ours] :
+       Variables{{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000"},
+                 {"LD_PRELOAD", layout::k_huge_pages}}) {
+    const auto theirs = environment_variable(name.c_str());
+    env[name] = theirs.empty() ? ours : theirs.starts_with(ours) ? theirs : ours + ":" + theirs;
+  }
+  return env;
 }
 
 ToolRunner::ToolRunner(ShimSettings settings, Variables env)
@@ -184,8 +189,8 @@ void ToolRunner::share(const std::string& key, const Strings& outputs,
     const auto out_before = out.size();
     const auto err_before = err.size();
     if (work()) {
-      ask_agent({{"op", "put"}, {"key", key}},
-                pack_result(status, out.substr(out_before), err.substr(err_before), outputs));
+      publish_bytes(key,
+                    pack_result(status, out.substr(out_before), err.substr(err_before), outputs));
     } else {
       abandon();
     }
@@ -198,7 +203,7 @@ void ToolRunner::share(const std::string& key, const Strings& outputs,
 std::string ToolRunner::publish_result(const Strings& outputs) const {
   const auto packed = pack_result(status, out, err, outputs);
   auto key = hash_bytes(packed);
-  ask_agent({{"op", "put"}, {"key", key}}, packed);
+  publish_bytes(key, packed);
   return key;
 }
 
@@ -218,7 +223,7 @@ std::optional<Json> fetch_shared_or_claim(const std::string& key) {
 void publish_shared(const std::string& key, const Json& value) {
   std::string encoded;
   Json::to_cbor(value, encoded);
-  ask_agent({{"op", "put"}, {"key", key}}, encoded);
+  publish_bytes(key, encoded);
 }
 
 } // namespace cusweep

@@ -78,7 +78,9 @@ CommandResult BuildContainer::run(const ExecRequest& request) {
     client.emplace(*m_site.shared);
   }
   auto reply = agent().call("build", request, {}, [&](const Message& question) {
-    return client ? client->answer(question) : Message{};
+    auto answer = client ? client->answer(question) : Message{};
+    // The agent waits for no other answer.
+    return question.head.value("op", "") == "get" ? std::optional(std::move(answer)) : std::nullopt;
   });
   return {reply.head.get<Completion>(), std::move(reply.body),
           reply.head.at("calls").get<std::vector<NvccCall>>()};

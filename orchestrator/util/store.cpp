@@ -1,12 +1,12 @@
 #include "util/store.hpp"
 
+#include "util/compression.hpp"
 #include "util/error.hpp"
 #include "util/folders.hpp"
 #include "util/hash.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <tuple>
@@ -41,15 +41,11 @@ std::optional<std::string> Store::get(std::string_view key) const {
     return std::nullopt;
   }
   const auto packed = std::string_view(*entry).substr(k_checksum_size);
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (!entry->starts_with(entry_checksum(key, packed)) || size >= ZSTD_CONTENTSIZE_ERROR) {
-    return std::nullopt;
+  auto value =
+      entry->starts_with(entry_checksum(key, packed)) ? decompressed(packed) : std::nullopt;
+  if (value) {
+    mark_used(path);
   }
-  std::string value(size, '\0');
-  if (ZSTD_decompress(value.data(), value.size(), packed.data(), packed.size()) != size) {
-    return std::nullopt;
-  }
-  mark_used(path);
   return value;
 }
 
@@ -59,13 +55,8 @@ bool Store::has(std::string_view key) const {
 }
 
 bool Store::put(std::string_view key, std::string_view value) const {
-  std::string packed(ZSTD_compressBound(value.size()), '\0');
-  const auto size = ZSTD_compress(packed.data(), packed.size(), value.data(), value.size(), 1);
-  if (ZSTD_isError(size) != 0) {
-    return false;
-  }
-  packed.resize(size);
   try {
+    const auto packed = compressed(value);
     write_file_atomically(path_of(key), entry_checksum(key, packed) + packed);
     return true;
   } catch (const InfraError&) {
