@@ -23,7 +23,10 @@ namespace {
 // Set for whatever our nvcc starts, so that the compiler's stand-in keeps out of its way.
 constexpr const char* k_inside_nvcc = "CUSWEEP_INSIDE_NVCC";
 
-[[noreturn]] void become(const std::string& program, Strings args) {
+[[noreturn]] void become(const std::string& program, Strings args, const Variables& env = {}) {
+  for (const auto& [name, value] : env) {
+    setenv(name.c_str(), value.c_str(), 1);
+  }
   std::vector<char*> pointers;
   pointers.reserve(args.size() + 1);
   for (auto& arg : args) {
@@ -36,7 +39,7 @@ constexpr const char* k_inside_nvcc = "CUSWEEP_INSIDE_NVCC";
 }
 
 // nvcc finds its toolkit, and names itself in messages, by argv[0].
-int run_real_nvcc(Strings args, int output) {
+int run_real_nvcc(Strings args, int output, const Variables& env = {}) {
   args[0] = layout::k_nvcc;
   const pid_t child = fork();
   if (child == 0) {
@@ -45,7 +48,7 @@ int run_real_nvcc(Strings args, int output) {
       dup2(output, STDOUT_FILENO);
       dup2(output, STDERR_FILENO);
     }
-    become(layout::k_real_nvcc, args);
+    become(layout::k_real_nvcc, args, env);
   }
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) != child) {
@@ -55,10 +58,10 @@ int run_real_nvcc(Strings args, int output) {
 }
 
 // All that it prints is taken as `err`.
-ProcessResult capture_real_nvcc(const Strings& args) {
+ProcessResult capture_real_nvcc(const Strings& args, const Variables& env = {}) {
   const FileDescriptor output(memfd_create("nvcc", MFD_CLOEXEC));
   ProcessResult result;
-  result.status = run_real_nvcc(args, output.get());
+  result.status = run_real_nvcc(args, output.get(), env);
   result.err = read_file("/proc/self/fd/" + std::to_string(output.get()));
   return result;
 }
@@ -135,7 +138,7 @@ int stand_in_for_nvcc(const Strings& args) {
   auto call = describe_nvcc_call(tools, options, plan);
   const auto share = [&] {
     if (is_plain_compiler_id(call)) {
-      share_compiler_id(tools, call, [&] { return capture_real_nvcc(args); });
+      share_compiler_id(tools, call, [&] { return capture_real_nvcc(args, with_huge_pages({})); });
       call.status = tools.status;
     } else {
       const auto outputs = run_nvcc_steps(tools, plan, call, options);
@@ -175,7 +178,9 @@ int stand_in_for_compiler(const Strings& args) {
       try_sharing(tools, [&] { compile_shared(tools, *parsed, TempDir("/tmp").path()); })) {
     return 0;
   }
-  become(command[0], command);
+  // A compilation that could not be shared is made again with nothing of ours in its way.
+  become(command[0], command,
+         tools.settings().share && !parsed ? with_huge_pages({}) : Variables{});
 }
 
 } // namespace cusweep

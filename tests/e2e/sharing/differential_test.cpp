@@ -65,7 +65,8 @@ TEST_F(Sharing, GivesWhatIsolationGives) {
   for (const auto* seen :
        {"headers: 90 64", "same gave 1", "searched gave 2", "thin gave 90", "HOST ended with",
         "DEVICE ended with", "a pipe was read\n", "STOPPED_IN=GENERATED*10 ended with",
-        "REJECTED_IN=800 ended with", "left alone: 90", "twins parted", "installed gave 7"}) {
+        "REJECTED_IN=800 ended with", "left alone: 90", "nothing preloaded", "twins parted",
+        "installed gave 7"}) {
     EXPECT_THAT(shared.log("fixed" + last + "sm_90"), HasSubstr(std::string("SEEN ") + seen));
   }
   EXPECT_EQ(shared.verdict("werror" + last + "sm_80"), "built native");

@@ -62,6 +62,11 @@ nvcc -MMD -MF /dev/stdout -c linked.cu | grep -c linked.cu | sed 's/^/SEEN print
 UNSEEN=$CUDA_ARCH nvcc -cuda linked.cu -o linked.ii
 grep -c 'int linked' linked.ii | sed 's/^/SEEN preprocessed: /'
 
+# What speeds up the compilers must not reach a project's own program.
+echo '#include <cstdlib>
+int main() { return getenv("LD_PRELOAD") ? 1 : 0; }' >preloaded.cpp
+nvcc -run preloaded.cpp && echo "SEEN nothing preloaded"
+
 mkdir twin
 printf '#pragma once\n' >once.h
 cp -p once.h twin/once.h
