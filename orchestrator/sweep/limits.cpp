@@ -26,6 +26,12 @@ int compilers_per_build(const EngineInfo& engine, size_t builds, bool one_more) 
       std::max<size_t>(1, std::min(by_cores, compilers_in_memory(engine) / builds)));
 }
 
+size_t extra_builds(const EngineInfo& engine, size_t jobs, size_t long_builds) {
+  const auto in_last_round = long_builds % jobs;
+  const bool pays = long_builds > jobs && 2 * in_last_round <= jobs;
+  return pays && jobs + in_last_round <= compilers_in_memory(engine) ? in_last_round : 0;
+}
+
 uint64_t cache_size_limit() {
   const auto text = environment_variable("CUSWEEP_CACHE_SIZE");
   double amount = 10;

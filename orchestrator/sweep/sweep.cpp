@@ -159,9 +159,10 @@ private:
   }
 
   void build(std::vector<std::deque<size_t>> groups) {
-    const auto long_groups = std::ranges::count_if(
+    const size_t long_groups = std::ranges::count_if(
         groups, [&](const auto& group) { return m_report.cells[group.front()].predicted.empty(); });
-    WorkQueue queue(std::move(groups), long_groups, m_jobs);
+    const auto extra = m_options.jobs == 0 ? extra_builds(m_engine.info(), m_jobs, long_groups) : 0;
+    WorkQueue queue(std::move(groups), long_groups, m_jobs, extra);
     const auto workers = std::min(m_jobs, queue.remaining());
     if (workers == 0) {
       return;
@@ -170,9 +171,10 @@ private:
     m_progress.start_building(queue.remaining());
     MachineShare machine;
     SpareContainers spares(m_engine);
-    in_parallel(workers, [&] {
+    for_each_in_parallel(workers + extra, workers + extra, [&](size_t worker) {
       Builder builder(m_engine, machine, spares);
-      for (auto item = queue.next({}); item; item = queue.next(item->group)) {
+      for (auto item = queue.next({}); item;
+           item = worker < workers ? queue.next(item->group) : queue.next_in(item->group)) {
         if (item->leaves_cells) {
           builder.pass_on_container();
         }

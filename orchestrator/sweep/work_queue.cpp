@@ -4,8 +4,9 @@
 
 namespace cusweep {
 
-WorkQueue::WorkQueue(std::vector<std::deque<size_t>> groups, size_t long_groups, size_t workers)
-    : m_groups(std::move(groups)), m_long_groups(long_groups), m_workers(workers) {
+WorkQueue::WorkQueue(std::vector<std::deque<size_t>> groups, size_t long_groups, size_t workers,
+                     size_t extra)
+    : m_groups(std::move(groups)), m_long_groups(long_groups), m_workers(workers), m_extra(extra) {
   for (const auto& group : m_groups) {
     m_remaining += group.size();
   }
@@ -14,7 +15,8 @@ WorkQueue::WorkQueue(std::vector<std::deque<size_t>> groups, size_t long_groups,
 // With fewer long groups left than workers, their first cells would come last, and keep the
 // others waiting.
 bool WorkQueue::should_open_early() const {
-  return m_opened < m_long_groups && m_long_groups - m_opened <= m_long_groups % m_workers;
+  return m_opened < m_long_groups &&
+         m_long_groups - m_opened <= (m_long_groups - m_extra) % m_workers;
 }
 
 std::optional<WorkQueue::Item> WorkQueue::next(std::optional<size_t> last_group) {
@@ -30,12 +32,23 @@ std::optional<WorkQueue::Item> WorkQueue::next(std::optional<size_t> last_group)
             ? m_opened++
             : std::ranges::max_element(m_groups, {}, &std::deque<size_t>::size) - m_groups.begin();
   }
-  Item item{group, m_groups[group].front(), {}};
-  if (m_opened > opened_before && group + m_workers < m_groups.size()) {
+  auto item = take_from(group);
+  if (m_opened > opened_before && group >= m_extra && group + m_workers < m_groups.size()) {
     item.upcoming = m_groups[group + m_workers].front();
   }
   item.leaves_cells = last_group && group != *last_group && !m_groups[*last_group].empty();
-  item.near_the_end = m_opened >= m_long_groups;
+  return item;
+}
+
+std::optional<WorkQueue::Item> WorkQueue::next_in(size_t group) {
+  const std::lock_guard lock(m_mutex);
+  return m_groups[group].empty() ? std::nullopt : std::optional(take_from(group));
+}
+
+WorkQueue::Item WorkQueue::take_from(size_t group) {
+  Item item{group, m_groups[group].front(), {}};
+  const bool one_crowded_round = m_extra > 0 && m_long_groups == m_workers + m_extra;
+  item.near_the_end = m_opened >= m_long_groups && !one_crowded_round;
   m_groups[group].pop_front();
   --m_remaining;
   return item;

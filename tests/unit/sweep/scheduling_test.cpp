@@ -40,6 +40,32 @@ TEST(WorkQueue, OpensAnOddLastGroupBeforeTheOthersEnd) {
   EXPECT_EQ(queue.next(2)->cell, 5);
 }
 
+TEST(WorkQueue, GivesAnExtraWorkerOneGroupSoThatTheLastRoundIsFull) {
+  WorkQueue queue({{0, 1}, {2, 3}, {4, 5}, {6}, {7}}, 5, 2, 1);
+  EXPECT_FALSE(queue.next({})->upcoming);
+  EXPECT_EQ(queue.next({})->upcoming, 6);
+  EXPECT_EQ(queue.next({})->upcoming, 7);
+  EXPECT_EQ(queue.next_in(0)->cell, 1);
+  EXPECT_FALSE(queue.next_in(0));
+  EXPECT_EQ(queue.next(1)->cell, 3);
+  EXPECT_EQ(queue.next(1)->cell, 6);
+  EXPECT_EQ(queue.next(2)->cell, 5);
+  EXPECT_TRUE(queue.next(2)->near_the_end);
+  EXPECT_EQ(queue.remaining(), 0);
+}
+
+TEST(Limits, AllowExtraBuildsOnlyForAThinLastRoundAndWithinMemory) {
+  EngineInfo engine;
+  engine.memory = uint64_t{12} << 30;
+  EXPECT_EQ(extra_builds(engine, 4, 9), 1);
+  EXPECT_EQ(extra_builds(engine, 4, 6), 2);
+  EXPECT_EQ(extra_builds(engine, 4, 7), 0);
+  EXPECT_EQ(extra_builds(engine, 4, 8), 0);
+  EXPECT_EQ(extra_builds(engine, 4, 1), 0);
+  engine.memory = uint64_t{10} << 30;
+  EXPECT_EQ(extra_builds(engine, 4, 6), 0);
+}
+
 TEST(Limits, FitBuildsToCoresAndMemory) {
   EngineInfo engine;
   engine.cores = 64;
