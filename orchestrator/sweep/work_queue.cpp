@@ -13,10 +13,12 @@ WorkQueue::WorkQueue(std::vector<std::deque<size_t>> groups, size_t long_groups,
 }
 
 // With fewer long groups left than workers, their first cells would come last, and keep the
-// others waiting.
+// others waiting. So would those of the last short groups.
 bool WorkQueue::should_open_early() const {
-  return m_opened < m_long_groups &&
-         m_long_groups - m_opened <= (m_long_groups - m_extra) % m_workers;
+  return m_opened < m_long_groups
+             ? m_long_groups - m_opened <= (m_long_groups - m_extra) % m_workers
+             : m_workers > 1 && m_opened < m_groups.size() &&
+                   m_groups.size() - m_opened <= m_workers;
 }
 
 std::optional<WorkQueue::Item> WorkQueue::next(std::optional<size_t> last_group) {

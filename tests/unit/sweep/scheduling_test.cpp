@@ -40,6 +40,15 @@ TEST(WorkQueue, OpensAnOddLastGroupBeforeTheOthersEnd) {
   EXPECT_EQ(queue.next(2)->cell, 5);
 }
 
+TEST(WorkQueue, LeavesOnlyLaterCellsForTheEnd) {
+  WorkQueue queue({{0, 1}, {2, 3}, {4, 5}}, 2, 2);
+  EXPECT_EQ(queue.next({})->cell, 0);
+  EXPECT_EQ(queue.next({})->cell, 2);
+  EXPECT_EQ(queue.next(0)->cell, 4);
+  EXPECT_EQ(queue.next(1)->cell, 3);
+  EXPECT_EQ(queue.next(1)->cell, 1);
+}
+
 TEST(WorkQueue, GivesAnExtraWorkerOneGroupSoThatTheLastRoundIsFull) {
   WorkQueue queue({{0, 1}, {2, 3}, {4, 5}, {6}, {7}}, 5, 2, 1);
   EXPECT_FALSE(queue.next({})->upcoming);
