@@ -17,7 +17,7 @@ public:
       : m_request(request),
         m_targets(parse_targets(request.arch).value_or(Targets{})),
         m_subjects(request, evidence, m_targets, m_result),
-        m_assembler(evidence.toolkit) {}
+        m_assembler(evidence.toolkit, evidence.remembering) {}
 
   const AuditResult& run() {
     record_codes();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audit/assembler.hpp"
 #include "util/json.hpp"
 #include "util/process.hpp"
 
@@ -40,6 +41,8 @@ struct BuildEvidence {
 
   // Static libraries below these, the toolkit and the source hold code that others compiled.
   std::vector<fs::path> library_folders{"/usr/lib", "/usr/lib64", "/usr/local", "/opt"};
+
+  Remembering remembering{}; // of what ptxas says; empty if nothing is shared
 };
 
 struct AuditResult {

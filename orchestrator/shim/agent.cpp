@@ -68,6 +68,25 @@ public:
     return next_message();
   }
 
+  Message use_store(const Json& head, const std::string& body) override {
+    const std::string key = head.at("key");
+    if (head.at("op") != "get") {
+      tell(head, body);
+      if (head.at("op") == "put") {
+        m_recent.keep(key, body);
+      }
+      return {};
+    }
+    if (auto value = m_recent.find(key)) {
+      return {{{"found", true}}, std::move(*value)};
+    }
+    auto answer = ask(head, {});
+    if (answer.head.value("found", false)) {
+      m_recent.keep(key, answer.body);
+    }
+    return answer;
+  }
+
   void serve_shims() override {
     std::thread([this, listener = listen_for_shims()] {
       while (true) {
@@ -143,27 +162,10 @@ private:
     const auto& kind = request.head.at("op");
     if (m_building && kind == "record") {
       evidence.calls.push_back(request.head.get<NvccCall>());
-    } else if (m_building && kind == "get") {
-      return look_up(request.head);
-    } else if (m_building && (kind == "put" || kind == "abandon")) {
-      tell(request.head, request.body);
-      if (kind == "put") {
-        m_recent.keep(request.head.at("key"), request.body);
-      }
+    } else if (m_building && (kind == "get" || kind == "put" || kind == "abandon")) {
+      return use_store(request.head, request.body);
     }
     return {};
-  }
-
-  Message look_up(const Json& request) {
-    const std::string key = request.at("key");
-    if (auto value = m_recent.find(key)) {
-      return {{{"found", true}}, std::move(*value)};
-    }
-    auto answer = ask(request, {});
-    if (answer.head.value("found", false)) {
-      m_recent.keep(key, answer.body);
-    }
-    return answer;
   }
 
   DescriptorStream m_stream{STDIN_FILENO, STDOUT_FILENO};

@@ -22,6 +22,9 @@ public:
   virtual void tell(const Json& head, std::string_view body = {}) = 0;
   virtual Message ask(const Json& head, std::string_view body = {}) = 0;
 
+  // A "get", "put" or "abandon" for the project's part of the store.
+  virtual Message use_store(const Json& head, const std::string& body = {}) = 0;
+
   BuildEvidence evidence; // of the last build
 };
 

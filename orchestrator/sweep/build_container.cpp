@@ -72,18 +72,26 @@ std::string BuildContainer::query(const Strings& args) {
   return std::move(result.output);
 }
 
-CommandResult BuildContainer::run(const ExecRequest& request) {
+Message BuildContainer::call_with_store(const std::string& operation, const Json& request) {
   std::optional<SharedWork::Client> client;
   if (m_site.shared != nullptr) {
     client.emplace(*m_site.shared);
   }
-  auto reply = agent().call("build", request, {}, [&](const Message& question) {
+  return agent().call(operation, request, {}, [&](const Message& question) {
     auto answer = client ? client->answer(question) : Message{};
     // The agent waits for no other answer.
     return question.head.value("op", "") == "get" ? std::optional(std::move(answer)) : std::nullopt;
   });
+}
+
+CommandResult BuildContainer::run(const ExecRequest& request) {
+  auto reply = call_with_store("build", request);
   return {reply.head.get<Completion>(), std::move(reply.body),
           reply.head.at("calls").get<std::vector<NvccCall>>()};
+}
+
+AuditResult BuildContainer::audit(const AuditRequest& request) {
+  return call_with_store("audit", request).head.get<AuditResult>();
 }
 
 bool BuildContainer::restore() {

@@ -45,6 +45,8 @@ public:
   // Runs a command with the shim at work.
   CommandResult run(const ExecRequest& request);
 
+  AuditResult audit(const AuditRequest& request);
+
   // A small command of our own, which must succeed. Gives its output.
   std::string query(const Strings& args);
 
@@ -53,6 +55,7 @@ public:
 
 private:
   ToolVersions probe_versions();
+  Message call_with_store(const std::string& operation, const Json& request);
 
   BuildSite m_site;
   AgentContainer m_container;

@@ -95,7 +95,7 @@ std::string describe_calls(const std::vector<NvccCall>& calls) {
 }
 
 void audit_and_pack(BuildContainer& container, const CellJob& job, BuildOutcome& outcome) {
-  const auto audit = container.agent().call("audit", job.recipe.audit).head.get<AuditResult>();
+  const auto audit = container.audit(job.recipe.audit);
   outcome.record.embedded = audit.embedded;
   outcome.record.coverage = audit.coverage;
   outcome.notes = audit.warnings;
