@@ -6,6 +6,7 @@
 #include "report/publish.hpp"
 #include "sweep/builder.hpp"
 #include "sweep/cell_log.hpp"
+#include "sweep/group_order.hpp"
 #include "sweep/limits.hpp"
 #include "sweep/preparation.hpp"
 #include "sweep/progress.hpp"
@@ -117,16 +118,31 @@ private:
         groups[entry.first->second].push_back(index);
       }
     }
-    // A group's first cell feeds the rest, so it should be one that builds; and groups that are
-    // expected to fail are short, which suits the end.
+    // A group's first cell feeds the rest, so it should be one that builds.
     const auto may_fail = [&](size_t index) {
       return std::pair(!m_report.cells[index].predicted.empty(), index);
     };
     for (auto& group : groups) {
       std::ranges::sort(group, {}, may_fail);
     }
-    std::ranges::sort(groups, {}, [&](const auto& group) { return may_fail(group.front()); });
     return groups;
+  }
+
+  std::vector<std::deque<size_t>> in_opening_order(std::vector<std::deque<size_t>> groups,
+                                                   size_t workers) const {
+    std::vector<GroupTraits> traits;
+    for (const auto& group : groups) {
+      const auto& first = m_report.cells[group.front()];
+      const auto cuda = first.cell.axes.find("cuda");
+      traits.push_back({first.cell.project, prepared_for(first.cell).environment->image,
+                        cuda != first.cell.axes.end() ? cuda->second : "",
+                        !first.predicted.empty()});
+    }
+    std::vector<std::deque<size_t>> ordered;
+    for (const auto index : opening_order(traits, workers)) {
+      ordered.push_back(std::move(groups[index]));
+    }
+    return ordered;
   }
 
   void end_unprepared(CellResult& result, const Prepared& prepared) {
@@ -162,7 +178,8 @@ private:
     const size_t long_groups = std::ranges::count_if(
         groups, [&](const auto& group) { return m_report.cells[group.front()].predicted.empty(); });
     const auto extra = m_options.jobs == 0 ? extra_builds(m_engine.info(), m_jobs, long_groups) : 0;
-    WorkQueue queue(std::move(groups), long_groups, m_jobs, extra);
+    WorkQueue queue(in_opening_order(std::move(groups), m_jobs + extra), long_groups, m_jobs,
+                    extra);
     const auto workers = std::min(m_jobs, queue.remaining());
     if (workers == 0) {
       return;

@@ -1,10 +1,26 @@
 #include "support/engines.hpp"
+#include "sweep/group_order.hpp"
 #include "sweep/limits.hpp"
 #include "sweep/shared_work.hpp"
 #include "sweep/work_queue.hpp"
 
 namespace cusweep {
 namespace {
+
+TEST(OpeningOrder, PartsGroupsThatWouldWaitForEachOtherAndEndsWithFailures) {
+  const std::vector<GroupTraits> groups{{"p", "gcc14", "12.4", true},
+                                        {"p", "gcc11", "12.4"},
+                                        {"p", "gcc11", "12.9"},
+                                        {"p", "gcc12", "12.4"},
+                                        {"p", "gcc12", "12.9"}};
+  EXPECT_EQ(opening_order(groups, 1), (std::vector<size_t>{1, 2, 3, 4, 0}));
+  EXPECT_EQ(opening_order(groups, 2), (std::vector<size_t>{1, 4, 2, 3, 0}));
+}
+
+TEST(OpeningOrder, SeesNothingInCommonBetweenProjects) {
+  EXPECT_EQ(opening_order({{"a", "gcc", "12.4"}, {"a", "gcc", "12.9"}, {"b", "gcc", "12.4"}}, 2),
+            (std::vector<size_t>{0, 2, 1}));
+}
 
 TEST(WorkQueue, KeepsAWorkerInItsGroupAndThenHelpsTheLongest) {
   WorkQueue queue({{0}, {1, 2}, {3, 4, 5}}, 2, 2);
