@@ -38,7 +38,7 @@ protected:
   }
 
   AuditResult audit(const std::string& arch) {
-    BuildEvidence evidence{{}, calls, shop->toolkit(), {}, {libraries.path()}};
+    BuildEvidence evidence{{}, calls, shop->toolkit(), {}, {libraries.path()}, remembering};
     for (const auto& entry : fs::recursive_directory_iterator(shop->build())) {
       if (entry.is_regular_file() && !entry.is_symlink()) {
         evidence.made.push_back(entry.path());
@@ -58,6 +58,7 @@ protected:
   TempDir libraries;
   AuditRequest request;
   std::vector<NvccCall> calls;
+  Remembering remembering;
 };
 
 } // namespace cusweep

@@ -111,6 +111,23 @@ TEST_F(AuditLoading, PtxIsAssembledForTheCellsArch) {
   EXPECT_EQ(verdict("sm_80"), "no-kernel-image");
 }
 
+TEST_F(AuditLoading, WhatPtxasSaidHoldsOnlyForTheSamePtxAndArch) {
+  std::map<std::string, std::string> answers;
+  remembering = [&](const auto& key, const auto& work) {
+    return answers.contains(key) ? answers[key] : answers[key] = work();
+  };
+  nvcc("compute_75", "-ptx main.cu -o kernel.ptx");
+  EXPECT_EQ(verdict("compute_75"), "ptx");
+  shop->shell("sed -i 's/ret;/cp.async.wait_all; ret;/' kernel.ptx");
+  EXPECT_EQ(verdict("compute_75"), "feature-needs-newer-arch");
+  const auto before_another_arch = answers.size();
+  verdict("sm_86");
+  const auto asked = answers.size();
+  EXPECT_EQ(asked, before_another_arch + 1);
+  EXPECT_EQ(verdict("compute_75"), "feature-needs-newer-arch");
+  EXPECT_EQ(answers.size(), asked);
+}
+
 TEST_F(AuditLoading, RelocatableCodeIsJudgedAfterTheDeviceLink) {
   nvcc("sm_80 compute_80", "-dc caller.cu -o caller.o");
   nvcc("sm_80 compute_80", "-dc callee.cu -o callee.o");
