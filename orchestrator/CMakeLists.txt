@@ -55,22 +55,23 @@ else()
 endif()
 
 # These load beside any CUDA program under any glibc, so none of the user's flags apply.
-function(cusweep_c_helper name source)
+function(cusweep_c_helper name source_pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${source_pattern})
   file(GLOB headers gpu/helpers/*.h)
   add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/${name}
     COMMAND ${CMAKE_C_COMPILER} -std=gnu23 -O2 -s -Wall -Wextra -D_GNU_SOURCE ${ARGN}
-      ${CMAKE_CURRENT_SOURCE_DIR}/${source} -Wl,--no-as-needed -l:libdl.so.2
+      ${sources} -Wl,--no-as-needed -l:libdl.so.2
       -o ${PROJECT_BINARY_DIR}/${name}
-    DEPENDS ${source} ${headers})
+    DEPENDS ${sources} ${headers})
 endfunction()
 cusweep_c_helper(cusweep-counter.so gpu/helpers/counter.c -shared -fPIC)
 cusweep_c_helper(cusweep-probe gpu/helpers/probe.c -nostartfiles -Wl,-e,start_probe)
-cusweep_c_helper(cusweep-huge-pages.so shim/huge_pages.c -shared -fPIC)
+cusweep_c_helper(cusweep-preload.so shim/preload/*.c -shared -fPIC)
 
 cusweep_embed(cusweep_helpers helper_programs cusweep-shim ${PROJECT_BINARY_DIR}/cusweep-shim
   cusweep-counter.so ${PROJECT_BINARY_DIR}/cusweep-counter.so
   cusweep-probe ${PROJECT_BINARY_DIR}/cusweep-probe
-  cusweep-huge-pages.so ${PROJECT_BINARY_DIR}/cusweep-huge-pages.so)
+  cusweep-preload.so ${PROJECT_BINARY_DIR}/cusweep-preload.so)
 add_dependencies(cusweep_helpers cusweep-shim)
 
 # C++ libraries are linked statically, so that they use the program's own C++ runtime.

@@ -20,6 +20,7 @@ foreach(folder ${unit_folders})
   add_test(NAME unit_${folder} COMMAND unit_${folder})
   set_tests_properties(unit_${folder} PROPERTIES LABELS unit)
 endforeach()
+add_dependencies(unit_shim cusweep_helpers)
 
 # e2e/FOLDER drives the finished program, as e2e_FOLDER.
 file(GLOB e2e_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/e2e e2e/*)

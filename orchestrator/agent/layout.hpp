@@ -8,7 +8,7 @@ namespace cusweep::layout {
 
 constexpr const char* k_helpers = "/cusweep/helpers"; // a volume with `helper_programs()`
 constexpr const char* k_shim = "/cusweep/helpers/cusweep-shim";
-constexpr const char* k_huge_pages = "/cusweep/helpers/cusweep-huge-pages.so";
+constexpr const char* k_preload = "/cusweep/helpers/cusweep-preload.so";
 constexpr const char* k_source = "/work/source"; // the project's `root`
 constexpr const char* k_build = "/work/build";   // the default CMake build
 constexpr const char* k_work = "/work";

@@ -138,7 +138,8 @@ int stand_in_for_nvcc(const Strings& args) {
   auto call = describe_nvcc_call(tools, options, plan);
   const auto share = [&] {
     if (is_plain_compiler_id(call)) {
-      share_compiler_id(tools, call, [&] { return capture_real_nvcc(args, with_huge_pages({})); });
+      share_compiler_id(tools, call,
+                        [&] { return capture_real_nvcc(args, with_cheap_memory({})); });
       call.status = tools.status;
     } else {
       const auto outputs = run_nvcc_steps(tools, plan, call, options);
@@ -180,7 +181,7 @@ int stand_in_for_compiler(const Strings& args) {
   }
   // A compilation that could not be shared is made again with nothing of ours in its way.
   become(command[0], command,
-         tools.settings().share && !parsed ? with_huge_pages({}) : Variables{});
+         tools.settings().share && !parsed ? with_cheap_memory({}) : Variables{});
 }
 
 } // namespace cusweep

@@ -82,12 +82,12 @@ ShimSettings read_settings() {
   return text ? Json::parse(*text).get<ShimSettings>() : ShimSettings{};
 }
 
-// One variable is for glibc's allocator, and one for the tools that have their own. A heap that
+// The tunables give glibc's allocator huge pages; shim/preload/ has the rest. A heap that
 // grows in small steps would touch each huge page before all of it is mapped.
-Variables with_huge_pages(Variables env) {
+Variables with_cheap_memory(Variables env) {
   for (const auto& [name, ours] :
        Variables{{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000"},
-                 {"LD_PRELOAD", layout::k_huge_pages}}) {
+                 {"LD_PRELOAD", layout::k_preload}}) {
     const auto theirs = environment_variable(name.c_str());
     env[name] = theirs.empty() ? ours : theirs.starts_with(ours) ? theirs : ours + ":" + theirs;
   }
@@ -117,7 +117,7 @@ bool ToolRunner::is_cell_compiler(const std::string& name) const {
 
 ProcessResult ToolRunner::attempt(Strings command) const {
   command[0] = resolve(command[0]);
-  return run_process({command, with_huge_pages(m_env)});
+  return run_process({command, with_cheap_memory(m_env)});
 }
 
 void ToolRunner::take(const ProcessResult& result) {

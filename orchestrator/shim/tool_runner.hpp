@@ -17,9 +17,9 @@ public:
 
 ShimSettings read_settings();
 
-// Adds what makes a toolchain's programs ask for huge pages. Not for a project's own programs: one
-// with a sanitizer refuses to start behind a preloaded library.
-Variables with_huge_pages(Variables env);
+// Adds what saves a toolchain's programs most of their page faults. Not for a project's own
+// programs: one with a sanitizer refuses to start behind a preloaded library.
+Variables with_cheap_memory(Variables env);
 
 // Runs the tools of one compiler call, and holds what they print until the call has ended.
 class ToolRunner {

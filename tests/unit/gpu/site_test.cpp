@@ -64,7 +64,7 @@ TEST(Site, TestsSeeNoStubsAndOnlyTheirOwnGpu) {
 }
 
 TEST(Site, TheDynamicHelpersLoadUnderTheGlibcOfCentos7) {
-  for (const auto* name : {"cusweep-probe", "cusweep-counter.so", "cusweep-huge-pages.so"}) {
+  for (const auto* name : {"cusweep-probe", "cusweep-counter.so", "cusweep-preload.so"}) {
     re2::StringPiece bytes(find_embedded(helper_programs(), name));
     const RE2 pattern("GLIBC_([0-9.]+)", RE2::Latin1);
     int found = 0;
