@@ -20,7 +20,9 @@ public:
 
   // All are forgotten when there is no more room.
   void keep(const std::string& key, const std::string& value) {
-    m_values.erase(key);
+    if (const auto old = m_values.extract(key)) {
+      m_bytes -= key.size() + old.mapped().size();
+    }
     const auto size = key.size() + value.size();
     if (size > m_most_bytes / 4) {
       return;

@@ -30,17 +30,17 @@ void SharedWork::Client::release(const std::string& key) {
 
 Message SharedWork::Client::answer(const Message& request) {
   // The prefix keeps a container away from what cusweep itself stores for the project.
-  const auto key = "step/" + request.head.value("key", "");
+  const auto key = m_work.m_prefix + "step/" + request.head.value("key", "");
   const auto operation = request.head.value("op", "");
   if (operation != "get") {
     if (operation == "put") {
-      m_work.put(key, request.body);
+      m_work.m_store.put_packed(key, request.body);
     }
     release(key);
     return {};
   }
   const bool claim = request.head.value("claim", false);
-  auto value = m_work.get(key);
+  auto value = m_work.m_store.get_packed(key);
   if (!value && claim) {
     {
       const std::lock_guard lock(m_work.m_mutex);
@@ -49,7 +49,7 @@ Message SharedWork::Client::answer(const Message& request) {
       }
     }
     m_claims.insert(key);
-    if (value = m_work.get(key); value) { // its maker finished in between
+    if (value = m_work.m_store.get_packed(key); value) { // its maker finished in between
       release(key);
     }
   }

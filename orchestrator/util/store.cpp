@@ -34,19 +34,22 @@ fs::path Store::path_of(std::string_view key) const {
   return m_folder / name.substr(0, 2) / (name + std::string(k_entry_extension));
 }
 
-std::optional<std::string> Store::get(std::string_view key) const {
+std::optional<std::string> Store::get_packed(std::string_view key) const {
   const auto path = path_of(key);
   const auto entry = try_read_file(path);
   if (!entry || entry->size() < k_checksum_size) {
     return std::nullopt;
   }
   const auto packed = std::string_view(*entry).substr(k_checksum_size);
-  auto value =
-      entry->starts_with(entry_checksum(key, packed)) ? decompressed(packed) : std::nullopt;
-  if (value) {
-    mark_used(path);
+  if (!entry->starts_with(entry_checksum(key, packed))) {
+    return std::nullopt;
   }
-  return value;
+  mark_used(path);
+  return std::string(packed);
+}
+
+std::optional<std::string> Store::get(std::string_view key) const {
+  return get_packed(key).and_then(decompressed);
 }
 
 bool Store::has(std::string_view key) const {
@@ -55,9 +58,12 @@ bool Store::has(std::string_view key) const {
 }
 
 bool Store::put(std::string_view key, std::string_view value) const {
+  return put_packed(key, compressed(value));
+}
+
+bool Store::put_packed(std::string_view key, std::string_view packed) const {
   try {
-    const auto packed = compressed(value);
-    write_file_atomically(path_of(key), entry_checksum(key, packed) + packed);
+    write_file_atomically(path_of(key), entry_checksum(key, packed).append(packed));
     return true;
   } catch (const InfraError&) {
     return false;

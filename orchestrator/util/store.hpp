@@ -19,6 +19,10 @@ public:
   // False if it could not be written, as on a full disk.
   bool put(std::string_view key, std::string_view value) const;
 
+  // The same for values that their maker has compressed, or that are too small to gain by it.
+  std::optional<std::string> get_packed(std::string_view key) const;
+  bool put_packed(std::string_view key, std::string_view packed) const;
+
   // Removes the entries used longest ago until the rest fit. Other files are left alone.
   void trim(uint64_t max_bytes) const;
 

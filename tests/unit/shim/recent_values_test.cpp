@@ -15,6 +15,15 @@ TEST(RecentValues, GiveTheLastValueOfAKey) {
   EXPECT_EQ(values.find("a"), std::nullopt);
 }
 
+TEST(RecentValues, CountAReplacedValueNoLonger) {
+  RecentValues values(40);
+  values.keep("a", "kept");
+  for (int i = 0; i < 10; ++i) {
+    values.keep("b", "123456789");
+  }
+  EXPECT_EQ(values.find("a"), "kept");
+}
+
 TEST(RecentValues, ForgetOldOnesToStayWithinTheirSize) {
   RecentValues values(40);
   for (const auto* key : {"a", "b", "c", "d"}) {
