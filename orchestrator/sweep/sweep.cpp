@@ -22,6 +22,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 namespace cusweep {
 namespace {
@@ -128,21 +129,11 @@ private:
     return groups;
   }
 
-  std::vector<std::deque<size_t>> in_opening_order(std::vector<std::deque<size_t>> groups,
-                                                   size_t workers) const {
-    std::vector<GroupTraits> traits;
-    for (const auto& group : groups) {
-      const auto& first = m_report.cells[group.front()];
-      const auto cuda = first.cell.axes.find("cuda");
-      traits.push_back({first.cell.project, prepared_for(first.cell).environment->image,
-                        cuda != first.cell.axes.end() ? cuda->second : "",
-                        !first.predicted.empty()});
-    }
-    std::vector<std::deque<size_t>> ordered;
-    for (const auto index : opening_order(traits, workers)) {
-      ordered.push_back(std::move(groups[index]));
-    }
-    return ordered;
+  GroupTraits traits_of(const std::deque<size_t>& group) const {
+    const auto& first = m_report.cells[group.front()];
+    const auto cuda = first.cell.axes.find("cuda");
+    return {first.cell.project, prepared_for(first.cell).environment->image,
+            cuda != first.cell.axes.end() ? cuda->second : "", !first.predicted.empty()};
   }
 
   void end_unprepared(CellResult& result, const Prepared& prepared) {
@@ -175,11 +166,16 @@ private:
   }
 
   void build(std::vector<std::deque<size_t>> groups) {
-    const size_t long_groups = std::ranges::count_if(
-        groups, [&](const auto& group) { return m_report.cells[group.front()].predicted.empty(); });
+    const auto traits = groups |
+                        std::views::transform([&](const auto& group) { return traits_of(group); }) |
+                        std::ranges::to<std::vector>();
+    const size_t long_groups = std::ranges::count(traits, false, &GroupTraits::expected_to_fail);
     const auto extra = m_options.jobs == 0 ? extra_builds(m_engine.info(), m_jobs, long_groups) : 0;
-    WorkQueue queue(in_opening_order(std::move(groups), m_jobs + extra), long_groups, m_jobs,
-                    extra);
+    std::vector<std::deque<size_t>> ordered;
+    for (const auto index : opening_order(traits, m_jobs + extra)) {
+      ordered.push_back(std::move(groups[index]));
+    }
+    WorkQueue queue(std::move(ordered), long_groups, m_jobs, extra);
     const auto workers = std::min(m_jobs, queue.remaining());
     if (workers == 0) {
       return;
