@@ -138,8 +138,7 @@ int stand_in_for_nvcc(const Strings& args) {
   auto call = describe_nvcc_call(tools, options, plan);
   const auto share = [&] {
     if (is_plain_compiler_id(call)) {
-      share_compiler_id(tools, call,
-                        [&] { return capture_real_nvcc(args, with_cheap_memory({})); });
+      share_compiler_id(tools, call, [&] { return capture_real_nvcc(args, with_speedups({})); });
       call.status = tools.status;
     } else {
       const auto outputs = run_nvcc_steps(tools, plan, call, options);
@@ -180,8 +179,7 @@ int stand_in_for_compiler(const Strings& args) {
     return 0;
   }
   // A compilation that could not be shared is made again with nothing of ours in its way.
-  become(command[0], command,
-         tools.settings().share && !parsed ? with_cheap_memory({}) : Variables{});
+  become(command[0], command, tools.settings().share && !parsed ? with_speedups({}) : Variables{});
 }
 
 } // namespace cusweep

@@ -84,7 +84,7 @@ ShimSettings read_settings() {
 
 // The tunables give glibc's allocator huge pages; shim/preload/ has the rest. A heap that
 // grows in small steps would touch each huge page before all of it is mapped.
-Variables with_cheap_memory(Variables env) {
+Variables with_speedups(Variables env) {
   for (const auto& [name, ours] :
        Variables{{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000"},
                  {"LD_PRELOAD", layout::k_preload}}) {
@@ -117,7 +117,7 @@ bool ToolRunner::is_cell_compiler(const std::string& name) const {
 
 ProcessResult ToolRunner::attempt(Strings command) const {
   command[0] = resolve(command[0]);
-  return run_process({command, with_cheap_memory(m_env)});
+  return run_process({command, with_speedups(m_env)});
 }
 
 void ToolRunner::take(const ProcessResult& result) {

@@ -17,9 +17,9 @@ public:
 
 ShimSettings read_settings();
 
-// Adds what saves a toolchain's programs most of their page faults. Not for a project's own
+// Adds what saves a toolchain's programs page faults and system calls. Not for a project's own
 // programs: one with a sanitizer refuses to start behind a preloaded library.
-Variables with_cheap_memory(Variables env);
+Variables with_speedups(Variables env);
 
 // Runs the tools of one compiler call, and holds what they print until the call has ended.
 class ToolRunner {

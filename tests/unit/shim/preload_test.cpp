@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <span>
 
 namespace cusweep {
@@ -15,12 +16,19 @@ namespace {
 constexpr size_t k_size = size_t{64} << 20;
 constexpr char k_byte = '\xdb';
 
-// Calls the preloaded library's memset as a program of this name would.
-void fill_as(std::string name, std::span<char> memory) {
+template <typename Function>
+Function* preloaded(const char* name) {
   static void* const library =
       dlopen((test::program().parent_path() / "cusweep-preload.so").c_str(), RTLD_NOW);
-  ASSERT_NE(library, nullptr);
-  const auto fill = reinterpret_cast<void* (*)(void*, int, size_t)>(dlsym(library, "memset"));
+  if (library == nullptr) {
+    throw std::runtime_error(dlerror());
+  }
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+// Calls the preloaded library's memset as a program of this name would.
+void fill_as(std::string name, std::span<char> memory) {
+  const auto fill = preloaded<void*(void*, int, size_t)>("memset");
   char* own_name = std::exchange(program_invocation_short_name, name.data());
   EXPECT_EQ(fill(memory.data(), k_byte, memory.size()), memory.data());
   program_invocation_short_name = own_name;
@@ -83,6 +91,31 @@ TEST(LazyFillElsewhere, ReachesTheFileThatALinkerHasMapped) {
   fill_as("ld.gold", {static_cast<char*>(output), k_size});
   munmap(output, k_size);
   EXPECT_EQ(try_read_to_end(file.get()).value().find_first_not_of(k_byte), std::string::npos);
+}
+
+TEST(PreloadedRealPath, AnswersAsGlibcDoes) {
+  const TempDir folder;
+  const std::string root = fs::canonical(folder.path());
+  write_file(root + "/real/a.h", "");
+  fs::create_directory_symlink("real", root + "/linked");
+  fs::create_symlink("a.h", root + "/real/alias.h");
+  fs::create_symlink("nowhere", root + "/dangling");
+  fs::create_symlink("loop", root + "/loop");
+  const auto answer = [](auto* function, const std::string& path) {
+    std::array<char, PATH_MAX> result{};
+    return function(path.c_str(), result.data()) ? result.data() : std::to_string(errno);
+  };
+  const auto ours = preloaded<char*(const char*, char*)>("realpath");
+  ASSERT_NE(ours, &realpath);
+  Strings paths{"", "/", ".", "missing", root + "/" + std::string(PATH_MAX, 'x')};
+  for (const auto* tail :
+       {"real/a.h", "real", "real/", "real/.", "real//a.h", "real/../real/a.h", "real/alias.h",
+        "linked/a.h", "linked/missing", "missing/a.h", "real/a.h/b.h", "dangling", "loop"}) {
+    paths.push_back(root + "/" + tail);
+  }
+  for (const auto& path : paths) {
+    EXPECT_EQ(answer(ours, path), answer(realpath, path)) << path;
+  }
 }
 
 } // namespace
