@@ -9,8 +9,8 @@ struct ShimSettings {
   std::string cc;
   std::string cxx;
   std::string host_compiler; // "gcc 12.2.0"
-  std::string image;         // identifies the compilers
-  std::string environment;   // identifies the headers
+  std::string image;         // identifies the compilers and the system's headers
+  std::string environment;   // and the toolkit too
   std::string source_names;  // a hash of the source files' names, and of which headers are twins
   bool share = false;        // otherwise the shim only records
 };

@@ -45,16 +45,20 @@ void note_rivals(Observations& observed, const std::string& folder,
 
 } // namespace
 
-bool mentions(std::string_view text, std::string_view word) {
-  return memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
+std::optional<std::string_view> after(std::string_view text, std::string_view word) {
+  const auto* found = memmem(text.data(), text.size(), word.data(), word.size());
+  if (found == nullptr) {
+    return std::nullopt;
+  }
+  return text.substr(static_cast<const char*>(found) - text.data() + word.size());
 }
 
 std::vector<ReadFile> entered_files(std::string_view text, const std::string& source) {
   std::vector<ReadFile> files{{source}};
   std::set<std::string_view> seen{source};
   constexpr std::string_view marker = "\n# 1 \"";
-  for (auto at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
-    const auto line = text.substr(at + marker.size(), text.find('\n', at + 1) - at - marker.size());
+  for (auto rest = after(text, marker); rest; rest = after(*rest, marker)) {
+    const auto line = rest->substr(0, rest->find('\n'));
     const auto path = line.substr(0, line.rfind('"'));
     const auto flags = line.substr(path.size());
     if (flags.starts_with("\" 1") && !path.starts_with('<') && seen.insert(path).second) {

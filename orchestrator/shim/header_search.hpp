@@ -5,8 +5,12 @@
 
 namespace cusweep {
 
-// Several times faster than `contains` on megabytes of source text.
-bool mentions(std::string_view text, std::string_view word);
+// What follows the first `word`. Several times faster than `find` on megabytes of source text.
+std::optional<std::string_view> after(std::string_view text, std::string_view word);
+
+inline bool mentions(std::string_view text, std::string_view word) {
+  return after(text, word).has_value();
+}
 
 struct ReadFile {
   std::string path;

@@ -1,5 +1,6 @@
 #include "shim/preprocessing.hpp"
 
+#include "agent/layout.hpp"
 #include "util/folders.hpp"
 #include "util/hash.hpp"
 
@@ -24,10 +25,9 @@ bool has_pragma_that_takes_macros(std::string_view text) {
   constexpr std::string_view marker = "\n#pragma ";
   constexpr std::array harmless{
       "GCC diagnostic", "GCC visibility", "GCC system_header", "clang diagnostic", "nv_", "diag_"};
-  for (auto at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
-    const auto pragma = text.substr(at + marker.size());
+  for (auto rest = after(text, marker); rest; rest = after(*rest, marker)) {
     if (std::ranges::none_of(harmless,
-                             [&](const char* start) { return pragma.starts_with(start); })) {
+                             [&](const char* start) { return rest->starts_with(start); })) {
       return true;
     }
   }
@@ -60,14 +60,20 @@ std::optional<CompilerCommand> without_arch(CompilerCommand command) {
 }
 
 Hasher reading_key(const ToolRunner& tools, const CompilerCommand& command) {
-  Hasher key;
-  key.add("preprocess").add(tools.settings().environment);
-  key.add(tools.resolve(command.compiler)).add(fs::current_path().string());
-  key.add(shell_join(command.words("-E", ""))).add(native_processor(command.options));
-  key.add(hash_of_file(command.source)).add(environment_variable("SOURCE_DATE_EPOCH"));
+  auto request = command.words("-E", "");
   for (const auto* name : k_include_path_variables) {
-    key.add(environment_variable(name));
+    request.push_back(environment_variable(name));
   }
+  const auto text = shell_join(request);
+  // Toolkits share a run that does not search theirs. If it reads a header of one all the same,
+  // its observations hold for no other.
+  const bool searches_toolkit = text.contains(fs::path(layout::k_cuda).parent_path().native());
+  Hasher key;
+  key.add("preprocess")
+      .add(searches_toolkit ? tools.settings().environment : tools.settings().image);
+  key.add(tools.resolve(command.compiler)).add(fs::current_path().string());
+  key.add(text).add(native_processor(command.options));
+  key.add(hash_of_file(command.source)).add(environment_variable("SOURCE_DATE_EPOCH"));
   return key;
 }
 

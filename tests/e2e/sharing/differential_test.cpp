@@ -62,6 +62,11 @@ TEST_F(Sharing, GivesWhatIsolationGives) {
   EXPECT_THAT(shared.log("script" + last + "sm_90"), HasSubstr("SEEN optimised: 90\n"));
   EXPECT_THAT(shared.log("script" + last + "sm_90"),
               HasSubstr("SEEN compared\nSEEN pasted 1\nSEEN quoted 900\n"));
+  for (const auto& toolkit : split(toolkits, ",")) {
+    const auto line = "SEEN toolkit " + toolkit + "\n";
+    EXPECT_THAT(shared.log("script/cuda" + toolkit + "-gcc12-debian12-sm_90"),
+                HasSubstr(line + line + line));
+  }
   for (const auto* seen :
        {"headers: 90 64", "same gave 1", "searched gave 2", "thin gave 90", "HOST ended with",
         "DEVICE ended with", "a pipe was read\n", "STOPPED_IN=GENERATED*10 ended with",

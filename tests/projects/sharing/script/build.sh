@@ -22,3 +22,15 @@ for way in 1 2 3; do
   nvcc "${gencode[@]}" "-DWAY=$way" arch_list.cpp -o arch_list
   ./arch_list | sed 's/^/SEEN /'
 done
+
+# Plain C++ that reaches the toolkit's headers, though its command does not name the toolkit.
+headers=$CUDA_HOME/include
+ln -s "$headers" linked
+ln -s "$headers/cuda.h" first/cuda.h
+echo "#include \"$headers/cuda.h\"" >first/named.h
+for way in "-Ilinked -DHEADER=<cuda.h>" "-Ifirst -DHEADER=<cuda.h>" "-Ifirst -DHEADER=<named.h>"; do
+  read -ra options <<<"$way"
+  "$CXX" "${options[@]}" -c toolkit.cpp
+  "$CXX" toolkit.o -o toolkit
+  ./toolkit | sed 's/^/SEEN /'
+done
